@@ -182,7 +182,7 @@ clean:
 # Testing. The socket tests take longest, so they start first.
 
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/socket/*_test.c) $(wildcard tests/unit/*_test.c))
-TESTS := $(filter-out $(if $(filter no,$(NATS)),%/edge_test),$(TESTS))
+TESTS := $(filter-out $(if $(filter no,$(NATS)),%/edge_test %/edge_bus_test),$(TESTS))
 PYTHON_TESTS := $(patsubst %.py,$(BUILD)/%,$(wildcard tests/python/*_test.py))
 CHOSEN_TESTS := $(foreach test,$(TESTS) $(PYTHON_TESTS),$(if $(findstring $(or $(ONLY),_test),$(notdir $(test))),$(test)))
 SLOWEST := commute controls draw_culling load office_incidents outputs stream study sweep timeline video window
