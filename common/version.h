@@ -8,5 +8,5 @@ enum {
     RECORDING_FORMAT = 1,
     RELAY_FORMAT = 1,
     SCENE_FORMAT = 1,
-    ENGINE_VERSION = 1, /* goes up when a scene, seed and commands give another result on purpose */
+    ENGINE_VERSION = 2, /* goes up when a scene, seed and commands give another result on purpose */
 };

@@ -85,11 +85,30 @@ TEST(one_person_keeps_one_id_from_the_wheel_to_the_desk_and_back) {
     patrol_close(&patrol);
 }
 
+/* When a vehicle first tried to come on to the road, unseen. */
+static Tick setting_out(int64_t seed, EntityId vehicle) {
+    Patrol patrol;
+    patrol_open(&patrol, seed, SHORT_DAY);
+    Tick began = -1;
+    while (began < 0) {
+        assert_true(world_now(patrol.world) < hours(1));
+        run(&patrol, 1);
+        uint32_t count;
+        for (const Event *event = world_events(patrol.world, &count); count-- > 0; event++) {
+            bool is_it = event->type == EVENT_VEHICLE_DEPARTED && event->id == vehicle;
+            began = is_it ? event->trip.began_at - event->trip.delay_ticks : began;
+        }
+    }
+    patrol_close(&patrol);
+    return began;
+}
+
 TEST(the_parts_of_a_commute_add_up_to_its_length) {
     Patrol patrol;
     patrol_open(&patrol, 4, SHORT_DAY);
-    EntityId id = await(&patrol, MODEL_PERSON, STATE_DRIVING)->id;
-    Tick began = world_now(patrol.world);
+    const Entity *driver = await(&patrol, MODEL_PERSON, STATE_DRIVING);
+    EntityId id = driver->id;
+    Tick began = setting_out(4, patrol.entities[driver->carrier - 1].id);
     FinishedCommute commute = {0};
     while (commute.mode != MODE_CAR) {
         assert_true(world_now(patrol.world) < hours(1));
@@ -104,7 +123,7 @@ TEST(the_parts_of_a_commute_add_up_to_its_length) {
         assert_true(commute.ticks[split] > 0 || split == SPLIT_WAITING);
         total += commute.ticks[split];
     }
-    assert_between(total - (world_now(patrol.world) - began), 0, 5 * TICKS_PER_S); /* it waited unseen to come in */
+    assert_between(total - (world_now(patrol.world) - began), -1, 1);
     patrol_close(&patrol);
 }
 

@@ -23,8 +23,8 @@ static uint64_t hash_after(const char *name, int64_t seed, const char *settings,
 
 /* A change that alters results on purpose raises ENGINE_VERSION, once it has been released, and replaces this hash. */
 LONG_TEST(a_whole_day_of_the_city_has_the_golden_hash) {
-    assert_int_equal(ENGINE_VERSION, 1);
-    assert_int_equal(hash_after("city", 1, "", hours(24)), 0x6f1233c8f5d4b7ac);
+    assert_int_equal(ENGINE_VERSION, 2);
+    assert_int_equal(hash_after("city", 1, "", hours(24)), 0x8b0c4d590a2a2f29);
 }
 
 TEST(the_seed_alone_decides_a_run) {

@@ -1,6 +1,6 @@
 #include "server/sim/road/body.h"
 
-Vec3 trail_point(const LaneGraph *graph, const Trail *trail, float at_m) {
+inline Vec3 trail_point(const LaneGraph *graph, const Trail *trail, float at_m) {
     uint32_t nth = trail->count - 1;
     while (nth > 0 && trail->starts_m[nth] > at_m) {
         nth--;

@@ -57,12 +57,7 @@ static bool set_signal(Traffic *traffic, Directory *directory, const Command *co
         return false;
     }
     signals_set_phase(&traffic->programs, signal, command->phase, traffic_now(traffic), command->ticks);
-    for (uint32_t link = traffic->programs.first_link[signal]; link != NONE; link = traffic->programs.next_link[link]) {
-        uint32_t lane = traffic->lanes[link].link.from;
-        for (uint32_t hold = traffic->lane_first[lane]; hold != NONE; hold = traffic->holds[hold].behind) {
-            traffic_rouse(traffic, traffic->holds[hold].vehicle);
-        }
-    }
+    calm_heed_signal(traffic, signal);
     return true;
 }
 

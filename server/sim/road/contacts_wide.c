@@ -2,7 +2,7 @@
  * vector at a time. */
 #include "server/sim/road/contacts.h"
 
-#include "common/wide.h"
+#include "server/sim/road/wide_boxes.h"
 
 #define APART_M 2.5F /* in height */
 
@@ -19,26 +19,10 @@ typedef struct Pairs {
     uint32_t ones[PAIR_ROOM + 2 * WIDTH], others[PAIR_ROOM + 2 * WIDTH];
 } Pairs;
 
-typedef struct Boxes {
-    WideVec2 centre, heading;
-    Wide half_length_m, half_width_m;
-} Boxes;
-
 static inline Boxes gather_boxes(const Body *bodies, const uint32_t *quads) {
     WideQuad first = wide_gather_quads(&bodies->box.centre, quads);
     WideQuad second = wide_gather_quads(&bodies->box.heading.z, quads);
     return (Boxes){{first.a, first.c}, {first.d, second.a}, second.b, second.c};
-}
-
-/* The half of boxes_overlap that uses the axes of `a`. */
-static inline WideInt may_overlap(Boxes a, Boxes b) {
-    WideVec2 between = {b.centre.x - a.centre.x, b.centre.z - a.centre.z};
-    Wide along = wide_abs(wide_dot(a.heading, b.heading));
-    Wide across = wide_abs(wide_dot(wide_right(a.heading), b.heading));
-    Wide wide_m = a.half_width_m + b.half_length_m * across + b.half_width_m * along;
-    Wide long_m = a.half_length_m + b.half_length_m * along + b.half_width_m * across;
-    return (wide_abs(wide_dot(between, wide_right(a.heading))) < wide_m) &
-           (wide_abs(wide_dot(between, a.heading)) < long_m);
 }
 
 static void try_pairs(Pairs *pairs) {
@@ -46,7 +30,8 @@ static void try_pairs(Pairs *pairs) {
     wide_int_store(&pairs->ones[pairs->count], wide_int(0));
     wide_int_store(&pairs->others[pairs->count], wide_int(0));
     for (uint32_t i = 0; i < pairs->count; i += WIDTH) {
-        WideInt is_near = may_overlap(gather_boxes(bodies, &pairs->ones[i]), gather_boxes(bodies, &pairs->others[i]));
+        WideInt is_near =
+            boxes_may_overlap(gather_boxes(bodies, &pairs->ones[i]), gather_boxes(bodies, &pairs->others[i]));
         FOR_EACH_LANE (lane, is_near & (wide_lanes() < (int32_t)(pairs->count - i))) {
             const Body *a = &bodies[pairs->ones[i + lane] / 2];
             const Body *b = &bodies[pairs->others[i + lane] / 2];

@@ -81,18 +81,19 @@ static inline const Straight *straight_under(const Traffic *traffic, const Drive
     return NULL;
 }
 
-Box traffic_box(const Traffic *traffic, uint32_t vehicle, uint32_t unit) {
+void traffic_place(const Traffic *traffic, uint32_t vehicle, uint32_t unit, Box *box) {
     const Driver *driver = &traffic->drivers[vehicle];
     const Hold *hold;
     const Straight *straight = straight_under(traffic, driver, &hold);
     if (straight) {
-        return (Box){.centre = straight_point(straight, hold_front_m(traffic, hold) - driver->length_m / 2),
-                     .heading = vec2_unit(straight->per_m),
+        *box = (Box){.centre = straight_point(straight, hold_front_m(traffic, hold) - driver->length_m / 2),
+                     .heading = straight->heading,
                      .half_length_m = driver->length_m / 2,
                      .half_width_m = traffic_type(traffic, driver)->size.x / 2};
+    } else {
+        Trail trail = holds_trail(traffic, vehicle, (float)(unit + 1) * unit_length_m(driver));
+        *box = box_on_trail(traffic, vehicle, unit, &trail);
     }
-    Trail trail = holds_trail(traffic, vehicle, (float)(unit + 1) * unit_length_m(driver));
-    return box_on_trail(traffic, vehicle, unit, &trail);
 }
 
 /* Beyond the kerb, level with where it stopped. */

@@ -100,8 +100,9 @@ typedef struct Driver {
     int8_t wish;   /* to change lanes: 1 away from the kerb, or -1 */
     bool meek;     /* it must yield at the gate where it was refused */
     bool braking, standing, touching, detoured, must_replan;
-    uint16_t is_urgent;
-    uint16_t has_access; /* an errand that has no other way passes closed lanes */
+    bool shuns[2]; /* the lanes beside it, from the kerb, when it last looked at its route */
+    bool is_urgent;
+    bool has_access; /* an errand that has no other way passes closed lanes */
 
     uint32_t last;
     uint32_t plan_end; /* steps so far; the last PLAN_STEPS of them are kept */

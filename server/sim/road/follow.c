@@ -64,6 +64,7 @@ static void see_sharer(const Traffic *traffic, const Hold *hold, const Zone *zon
     if (outside_m > inside_m || (is_trailing && gap_m < 0)) {
         see_limit(outlook, outside_m, LIMIT_LEADER, foe);
     } else {
+        outlook->sight_m = foe == outlook->leader ? outlook->sight_m : maths_min(outlook->sight_m, inside_m);
         see_leader(traffic, hold->vehicle, outlook, foe, gap_m);
     }
 }
@@ -107,19 +108,30 @@ static void see_traffic(const Traffic *traffic, const Hold *hold, float front_m,
         float gap_m = hold_tail_m(traffic, ahead) - front_m - driver->gap_m;
         see_leader(traffic, hold->vehicle, outlook, ahead->vehicle, gap_m);
         float its_rest_m = odometer_m(traffic->rest[ahead->vehicle], traffic->odometer[ahead->vehicle]);
-        outlook->rest_m = maths_min(outlook->rest_m, gap_m + its_rest_m);
+        bool is_nearer = (gap_m + its_rest_m < outlook->rest_m) & (hold - traffic->holds != driver->shadow);
+        outlook->rest_m = is_nearer ? gap_m + its_rest_m : outlook->rest_m;
+        outlook->rests_behind = is_nearer ? ahead->vehicle : outlook->rests_behind;
     }
     const Course *course = traffic_course(traffic, hold->lane, driver);
     float near_m = maths_min(hold->cleared_m, front_m + follow_horizon_m(traffic, hold->vehicle));
     bool is_in_the_open = front_m - driver->length_m >= course->open_from_m && near_m <= course->open_to_m;
-    Slice followed = is_in_the_open ? (Slice){0} : course->followed;
+    if (is_in_the_open) {
+        float open_m = course->open_to_m < hold->cleared_m ? course->open_to_m - front_m : FAR_M;
+        outlook->sight_m = maths_min(outlook->sight_m, open_m);
+        return;
+    }
+    Slice followed = course->followed;
     for (uint32_t done = 0; done < followed.count; done += ZONE_BATCH) {
         for (uint64_t busy = zones_sift(traffic, followed.first + done, followed.count - done); busy;
              busy &= busy - 1) {
             const Zone *zone = &traffic->zones->zones.items[followed.first + done + (uint32_t)__builtin_ctzll(busy)];
-            if ((front_m - driver->length_m < zone->mine.leave_m) & (near_m > zone->mine.enter_m) &
+            if ((front_m - driver->length_m < zone->mine.leave_m) & (hold->cleared_m > zone->mine.enter_m) &
                 side_applies(&zone->mine, hold->via)) {
-                see_zone(traffic, hold, zone, outlook);
+                if (near_m > zone->mine.enter_m) {
+                    see_zone(traffic, hold, zone, outlook);
+                } else {
+                    outlook->sight_m = maths_min(outlook->sight_m, zone->mine.enter_m - front_m);
+                }
             }
         }
     }
@@ -129,7 +141,7 @@ static void see_traffic(const Traffic *traffic, const Hold *hold, float front_m,
 static void see_speed(const Traffic *traffic, uint32_t vehicle, Outlook *outlook, float limit_mps, float distance_m) {
     if (limit_mps < outlook->wanted_mps) {
         float left_m = maths_max(distance_m - traffic->speed_mps[vehicle] * THINK_S, 0);
-        float early_mps2 = 0.8F * traffic->decel_mps2[vehicle];
+        float early_mps2 = EARLY_SHARE * traffic->decel_mps2[vehicle];
         outlook->wanted_mps = maths_min(outlook->wanted_mps, sqrtf(limit_mps * limit_mps + 2 * early_mps2 * left_m));
     }
 }
@@ -156,12 +168,14 @@ static void see_the_end(const Traffic *traffic, uint32_t vehicle, Outlook *outlo
         bool waits =
             (driver->refusal != LIMIT_NONE && driver->refusal != LIMIT_LEADER) || expects_to_wait(traffic, driver);
         outlook->own_rest_m = waits ? room_m : FAR_M;
+        outlook->sight_m = driver->refusal == LIMIT_NONE ? maths_min(outlook->sight_m, room_m) : outlook->sight_m;
     }
     const Stop *stop = lane_is_link(&traffic->lanes[hold->lane]) ? NULL : plan_stop_at(traffic, vehicle, hold->step);
     if (stop) {
         room_m = driver->resume_at ? 0 : follow_stop_m(traffic, hold, stop) - front_m;
         see_limit(outlook, room_m - 0.01F, stop->lane == hold->lane ? LIMIT_STOP : LIMIT_LANE, NONE);
         outlook->own_rest_m = maths_min(outlook->own_rest_m, room_m);
+        outlook->sight_m = maths_min(outlook->sight_m, room_m);
     } else if (hold->step + 1 == driver->plan_end) {
         Choice speed = traffic_departure(traffic, driver->departure)->arrival_speed;
         float distance_m = odometer_m(traffic->milestone[vehicle], traffic->odometer[vehicle]);
@@ -173,7 +187,7 @@ static void see_the_end(const Traffic *traffic, uint32_t vehicle, Outlook *outlo
 Outlook follow_look(const Traffic *traffic, uint32_t vehicle) {
     const Driver *driver = &traffic->drivers[vehicle];
     float top_mps = driver_limps(traffic, driver) ? maths_min(LIMP_MPS, driver->top_mps) : driver->top_mps;
-    Outlook outlook = {NONE, FAR_M, FAR_M, FAR_M, LIMIT_NONE, NONE, top_mps, FAR_M, FAR_M};
+    Outlook outlook = {NONE, FAR_M, FAR_M, FAR_M, LIMIT_NONE, NONE, top_mps, FAR_M, FAR_M, NONE, FAR_M};
     for (uint32_t index = driver->first; index != NONE; index = traffic->holds[index].next) {
         const Hold *hold = &traffic->holds[index];
         const Lane *lane = &traffic->lanes[hold->lane];
@@ -185,9 +199,7 @@ Outlook follow_look(const Traffic *traffic, uint32_t vehicle) {
     }
     if (driver->shadow != NONE) {
         const Hold *shadow = &traffic->holds[driver->shadow];
-        float rest_m = outlook.rest_m;
         see_traffic(traffic, shadow, hold_front_m(traffic, shadow), &outlook);
-        outlook.rest_m = rest_m;
     }
     for (const Awaited *awaited = driver->awaited; awaited < driver->awaited + AWAITED; awaited++) {
         if (awaited->vehicle != NONE) {
@@ -195,6 +207,7 @@ Outlook follow_look(const Traffic *traffic, uint32_t vehicle) {
                       awaited->vehicle);
         }
     }
+    outlook.sight_m = maths_min(outlook.sight_m, outlook.room_m);
     see_the_end(traffic, vehicle, &outlook);
     outlook.rest_m = maths_min(outlook.rest_m, outlook.own_rest_m);
     return outlook;
@@ -226,8 +239,9 @@ Odometer follow_steer(Traffic *traffic, uint32_t vehicle, const Outlook *outlook
     float unused = type->dawdle > 0 ? type->dawdle * dice_unit(traffic_dice(traffic, vehicle), DRAW_DAWDLE) : 0;
     float accel_mps2 = type->accel_mps2 - unused * maths_min(type->accel_mps2, speed_mps);
     float wanted_mps = maths_min(outlook->wanted_mps, easing.speed_mps);
-    float change_mps = maths_clamp(wanted_mps - speed_mps, -type->decel_mps2 * THINK_S, accel_mps2 * THINK_S);
-    traffic->urge_mps[vehicle] = change_mps / THINK_TICKS;
+    float slowing_mps = maths_max((wanted_mps - speed_mps) * (1.0F / THINK_TICKS), -type->decel_mps2 * TICK_S);
+    traffic->urge_mps[vehicle] = wanted_mps < speed_mps ? slowing_mps : accel_mps2 * TICK_S;
+    traffic->cap_mps[vehicle] = maths_max(wanted_mps, speed_mps);
 
     note_limit(traffic, vehicle, outlook, maths_min(wanted_mps, speed_mps + accel_mps2 * THINK_S));
     if (driver->limit == LIMIT_NONE && easing.speed_mps < maths_min(outlook->wanted_mps, speed_mps + STANDING_MPS)) {
@@ -237,7 +251,7 @@ Odometer follow_steer(Traffic *traffic, uint32_t vehicle, const Outlook *outlook
     bool is_held = speed_mps < STANDING_MPS && (driver->limit != LIMIT_NONE || wanted_mps < STANDING_MPS);
     driver->braking = is_held || speed_mps < traffic->thought_mps[vehicle] - BRAKING_MPS;
     traffic->thought_mps[vehicle] = speed_mps;
-    if (easing.speed_mps < INFINITY) {
+    if (easing.behind != NONE || easing.speed_mps < outlook->wanted_mps) {
         traffic_rouse(traffic, vehicle);
     } else {
         calm_settle(traffic, vehicle, outlook);

@@ -10,6 +10,7 @@ enum { HOLDS_PER_GATE = 2 };
 void gates_choose_link(Traffic *traffic, uint32_t vehicle) {
     Driver *driver = &traffic->drivers[vehicle];
     const Hold *hold = &traffic->holds[driver->last];
+    hold_rouse_follower(traffic, hold);
     plan_extend(traffic, vehicle);
     driver->next_link = lane_is_link(&traffic->lanes[hold->lane])
                             ? NONE
@@ -42,15 +43,40 @@ static bool must_yield(const Link *link, char lamp) {
     return lamp != 'G' && link->rule != RULE_ALL_WAY && link->rule != RULE_ZIPPER;
 }
 
-/* Whether it is slow and near enough to judge the junction. */
-static bool has_looked(const Traffic *traffic, uint32_t vehicle, const Link *link, char lamp, float distance_m) {
-    float speed_mps = traffic->speed_mps[vehicle];
-    bool by_rule = lamp == '\0';
-    if (lamp == 's' || (by_rule && (link->rule == RULE_STOP || link->rule == RULE_ALL_WAY))) {
-        return speed_mps < STANDING_MPS && distance_m < AT_THE_LINE_M;
+/* Once its lamp has turned red, one at a waiting point clears the junction. */
+static bool yields_inside(const Traffic *traffic, uint32_t link) {
+    char lamp = traffic->lamps[link];
+    return must_yield(&traffic->lanes[link].link, lamp) && lamp != 'r' && lamp != 'u';
+}
+
+static bool goes_on(const Traffic *traffic, const Hold *hold) {
+    return is_at_line(traffic, hold) && !plan_ends_at(traffic, hold->vehicle, hold->step);
+}
+
+static float out_of_sight_m(const Traffic *traffic, const Hold *hold, const Link *link) {
+    return hold->cleared_m - hold_front_m(traffic, hold) - maths_max(link->sight_m, AT_THE_LINE_M) -
+           traffic->speed_mps[hold->vehicle] * THINK_S;
+}
+
+float gates_blind_m(const Traffic *traffic, uint32_t vehicle) {
+    const Driver *driver = &traffic->drivers[vehicle];
+    const Hold *hold = &traffic->holds[driver->last];
+    if (lane_is_link(&traffic->lanes[hold->lane])) {
+        return yields_inside(traffic, hold->lane) ? out_of_sight_m(traffic, hold, &traffic->lanes[hold->lane].link) : 0;
     }
-    bool is_minor = lamp == 'g' || lamp == 'o' || (by_rule && link->rule == RULE_MINOR);
-    return !is_minor || distance_m <= maths_max(link->sight_m, AT_THE_LINE_M) + speed_mps * THINK_S;
+    if (driver->next_link == NONE || !goes_on(traffic, hold)) {
+        return 0;
+    }
+    const Link *link = &traffic->lanes[driver->next_link].link;
+    char lamp = lamp_for(traffic, driver->next_link);
+    if (lamp == 's' || (!lamp && (link->rule == RULE_STOP || link->rule == RULE_ALL_WAY))) {
+        bool has_halted =
+            traffic->speed_mps[vehicle] < STANDING_MPS && hold->cleared_m - hold_front_m(traffic, hold) < AT_THE_LINE_M;
+        return has_halted ? 0 : FAR_M;
+    }
+    bool is_minor = lamp == 'g' || lamp == 'o' || (!lamp && link->rule == RULE_MINOR);
+    bool looks_here = is_minor && traffic_course(traffic, driver->next_link, driver)->gates.count == 1;
+    return looks_here ? out_of_sight_m(traffic, hold, link) : 0;
 }
 
 static void judge_line(const Traffic *traffic, const Hold *hold, Bid *bid, Verdict *verdict) {
@@ -58,10 +84,6 @@ static void judge_line(const Traffic *traffic, const Hold *hold, Bid *bid, Verdi
     const Lane *link = &traffic->lanes[driver->next_link];
     char lamp = lamp_for(traffic, driver->next_link);
     bool waits_inside = traffic_course(traffic, driver->next_link, driver)->gates.count > 1;
-    bool looks_inside = waits_inside && lamp != 's' && (lamp || link->link.rule == RULE_MINOR);
-    if (!looks_inside && !has_looked(traffic, bid->vehicle, &link->link, lamp, hold->cleared_m - bid->front_m)) {
-        verdict->refusal = LIMIT_LOOKING;
-    }
     crossings_judge(traffic, bid->vehicle, driver->next_link, verdict);
     junction_judge_zones(traffic, bid, zones_of_gate(traffic, driver, hold->lane, hold->gate), verdict);
     bid->front_m -= traffic->lanes[hold->lane].length_m;
@@ -73,14 +95,8 @@ static void judge_line(const Traffic *traffic, const Hold *hold, Bid *bid, Verdi
     }
 }
 
-/* One who is still there when its lamp has turned red clears the junction, and no longer yields. */
 static void judge_waiting_point(const Traffic *traffic, const Hold *hold, Bid *bid, Verdict *verdict) {
-    const Link *link = &traffic->lanes[hold->lane].link;
-    char lamp = traffic->lamps[hold->lane];
-    bid->yields = must_yield(link, lamp) && lamp != 'r' && lamp != 'u';
-    if (bid->yields && !has_looked(traffic, bid->vehicle, link, 'g', hold->cleared_m - bid->front_m)) {
-        verdict->refusal = LIMIT_LOOKING;
-    }
+    bid->yields = yields_inside(traffic, hold->lane);
     junction_judge_zones(traffic, bid, zones_of_gate(traffic, &traffic->drivers[bid->vehicle], hold->lane, 1), verdict);
     junction_judge_entry(traffic, bid, hold->lane, verdict);
 }
@@ -92,10 +108,6 @@ static bool is_nearly_at_dead_end(const Traffic *traffic, const Hold *hold, cons
            !plan_ends_at(traffic, bid->vehicle, hold->step) && bid->front_m < hold->cleared_m &&
            hold->cleared_m > driver->clear_m + AT_THE_LINE_M &&
            traffic->lanes[hold->lane].length_m - hold->cleared_m < DEAD_END_M;
-}
-
-static bool goes_on(const Traffic *traffic, const Hold *hold) {
-    return is_at_line(traffic, hold) && !plan_ends_at(traffic, hold->vehicle, hold->step);
 }
 
 /* What refuses it whatever any other stream is doing. It needs no more than a look. */
@@ -112,9 +124,14 @@ static Limit plain_refusal(const Traffic *traffic, const Hold *hold, const Bid *
     }
     if (driver->next_link == NONE) {
         bool is_astray = goes_on(traffic, hold) || is_nearly_at_dead_end(traffic, hold, bid);
-        return !is_astray ? LIMIT_NONE : driver->must_replan ? LIMIT_NO_WAY : LIMIT_LANE;
+        if (is_astray) {
+            return driver->must_replan ? LIMIT_NO_WAY : LIMIT_LANE;
+        }
+    } else if (is_at_line(traffic, hold) && lamp_stops(lamp_for(traffic, driver->next_link))) {
+        return LIMIT_SIGNAL;
     }
-    return is_at_line(traffic, hold) && lamp_stops(lamp_for(traffic, driver->next_link)) ? LIMIT_SIGNAL : LIMIT_NONE;
+    *leader = NONE;
+    return gates_blind_m(traffic, bid->vehicle) > 0 ? LIMIT_LOOKING : LIMIT_NONE;
 }
 
 static Verdict judge(const Traffic *traffic, const Hold *hold, Bid *bid) {
@@ -258,6 +275,7 @@ void gates_give_back(Traffic *traffic, uint32_t vehicle, uint32_t index) {
     Driver *driver = &traffic->drivers[vehicle];
     Hold *hold = &traffic->holds[index];
     driver->next_link = traffic->holds[hold->next].lane;
+    hold_rouse_follower(traffic, hold);
     holds_drop_from(traffic, hold->next);
     hold->next = NONE;
     driver->last = index;

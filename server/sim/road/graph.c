@@ -1,7 +1,6 @@
 #include "server/sim/road/graph.h"
 
 #define SIDEWAYS_MPS2 2.5F /* what a driver accepts in a bend */
-#define SHORTEST_M 0.001F
 
 enum { CURVE_POINTS = 13 };
 
@@ -12,7 +11,7 @@ Path graph_add_path(LaneGraph *graph, const Vec3 *points, uint32_t count) {
     LIST_ADD(graph->arena, graph->points, (PathPoint){last, 0});
     for (uint32_t i = 1; i < count; i++) {
         float step_m = vec2_distance(vec3_ground(last), vec3_ground(points[i]));
-        if (step_m >= SHORTEST_M) {
+        if (step_m >= PIECE_LEAST_M) {
             last = points[i];
             path.length_m += step_m;
             path.count++;
@@ -20,9 +19,9 @@ Path graph_add_path(LaneGraph *graph, const Vec3 *points, uint32_t count) {
         }
     }
     if (path.count == 1) {
-        last.z += SHORTEST_M;
-        path = (Path){path.first, 2, SHORTEST_M};
-        LIST_ADD(graph->arena, graph->points, (PathPoint){last, SHORTEST_M});
+        last.z += PIECE_LEAST_M;
+        path = (Path){path.first, 2, PIECE_LEAST_M};
+        LIST_ADD(graph->arena, graph->points, (PathPoint){last, PIECE_LEAST_M});
     }
     return path;
 }
@@ -214,22 +213,4 @@ void graph_finish(LaneGraph *graph, float change_m) {
         }
     }
     list_ways(graph);
-}
-
-Vec3 graph_path_point(const LaneGraph *graph, Path path, float at_m) {
-    const PathPoint *from = &graph->points.items[path.first];
-    for (uint32_t pieces = path.count - 1; pieces > 1;) {
-        uint32_t half = pieces / 2;
-        from += from[half].at_m <= at_m ? half : 0;
-        pieces -= half;
-    }
-    float share = (at_m - from[0].at_m) / maths_max(from[1].at_m - from[0].at_m, SHORTEST_M / 2);
-    Vec3 a = from[0].position;
-    Vec3 b = from[1].position;
-    return (Vec3){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * maths_clamp(share, 0, 1), a.z + (b.z - a.z) * share};
-}
-
-Vec3 graph_point(const LaneGraph *graph, const Lane *lane, float at_m) {
-    float on_m = maths_clamp(at_m, 0, lane->length_m);
-    return graph_path_point(graph, lane->path, on_m * (lane->path.length_m / lane->length_m) + (at_m - on_m));
 }

@@ -10,6 +10,7 @@
 enum { EDGE_LANE_LIMIT = 32, LANE_LINK_LIMIT = 64 };
 
 #define LANE_LENGTH_LIMIT_M 500000.0F
+#define PIECE_LEAST_M 0.001F /* of a path */
 
 /* A bit for each class of vehicle. What the bits mean is the scene's business. */
 typedef uint64_t Permits;
@@ -151,7 +152,21 @@ uint32_t graph_add_link(LaneGraph *graph, Lane lane);
 void graph_finish(LaneGraph *graph, float change_m);
 
 /* The point that lies `at_m` along the path. Beyond either end, the path goes straight on. */
-Vec3 graph_path_point(const LaneGraph *graph, Path path, float at_m);
+static inline Vec3 graph_path_point(const LaneGraph *graph, Path path, float at_m) {
+    const PathPoint *from = &graph->points.items[path.first];
+    for (uint32_t pieces = path.count - 1; pieces > 1;) {
+        uint32_t half = pieces / 2;
+        from += from[half].at_m <= at_m ? half : 0;
+        pieces -= half;
+    }
+    float share = (at_m - from[0].at_m) / maths_max(from[1].at_m - from[0].at_m, PIECE_LEAST_M / 2);
+    Vec3 a = from[0].position;
+    Vec3 b = from[1].position;
+    return (Vec3){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * maths_clamp(share, 0, 1), a.z + (b.z - a.z) * share};
+}
 
 /* The same for a distance as driven. */
-Vec3 graph_point(const LaneGraph *graph, const Lane *lane, float at_m);
+static inline Vec3 graph_point(const LaneGraph *graph, const Lane *lane, float at_m) {
+    float on_m = maths_clamp(at_m, 0, lane->length_m);
+    return graph_path_point(graph, lane->path, on_m * (lane->path.length_m / lane->length_m) + (at_m - on_m));
+}

@@ -13,8 +13,9 @@ enum {
 void gridlock_note(const Traffic *traffic, Incident *incident, uint32_t vehicle) {
     const Driver *driver = &traffic->drivers[vehicle];
     if (incident->count == 0) {
-        Vec3 centre = traffic_box(traffic, vehicle, 0).centre;
-        *incident = (Incident){.at = traffic_now(traffic), .x = centre.x, .y = centre.y, .z = centre.z};
+        Box box;
+        traffic_place(traffic, vehicle, 0, &box);
+        *incident = (Incident){.at = traffic_now(traffic), .x = box.centre.x, .y = box.centre.y, .z = box.centre.z};
     }
     incident->chain[incident->count].departure = driver->departure;
     incident->chain[incident->count].lane = holds_front(traffic, driver)->lane;

@@ -43,6 +43,7 @@ static bool can_share(const Traffic *traffic, const Bid *bid, const Zone *zone, 
                 (behind_m >= 0 &&
                  can_stop_within(traffic, vehicle, zone->mine.enter_m - LINE_MARGIN_M - bid->front_m)));
     }
+    traffic_rouse(traffic, foe->vehicle);
     const Lane *mine = &traffic->lanes[zone->mine.lane];
     bool forks = bid->front_m <= 0 && lane_is_link(mine) && lane_is_link(&traffic->lanes[foe->lane]) &&
                  mine->link.from == traffic->lanes[foe->lane].link.from;

@@ -1,24 +1,14 @@
 /* Every tick moves every vehicle, by the leader and the limit that its driver last chose. Each reads its leader as it
  * was, so the order is free: the slots go side by side in vectors, and in shares among threads. A slot that is not in
  * use stands still, and is moved like the rest. */
-#include "common/wide.h"
+#include "server/sim/road/readings.h"
 #include "server/sim/road/traffic.h"
 
 #define CREEP_MPS 0.05F /* rather than go slower than this, it stands */
 
 enum { SHARE_SQUADS = 256 };
 
-typedef uint32_t Readings __attribute__((vector_size(sizeof(Wide)))); /* of odometers, which wrap */
-
-static Readings readings_at(const Odometer *odometers) {
-    return (Readings)wide_int_load(odometers);
-}
-
-/* As odometer_m and follow_safe_speed. */
-static Wide between_m(Readings to, Readings from) {
-    return wide_from_int((WideInt)(to - from)) * 0x1p-10F;
-}
-
+/* As follow_safe_speed. */
 static Wide safe_speed(Wide room_m, Wide decel_mps2, Wide reaction_s) {
     Wide lag_mps = decel_mps2 * reaction_s;
     return wide_sqrt(lag_mps * lag_mps + 2 * decel_mps2 * wide_max(room_m, wide(0))) - lag_mps;
@@ -35,7 +25,8 @@ static void find_rooms(void *context, uint32_t share, uint32_t thread) {
             its_mps[lane] = traffic.speed_mps[traffic.leader[i + lane]];
             its_reading[lane] = traffic.odometer[traffic.leader[i + lane]];
         }
-        Wide gap_m = between_m(its_reading + readings_at(&traffic.leader_offset[i]), readings_at(&traffic.odometer[i]));
+        Wide gap_m =
+            readings_m(its_reading + readings_at(&traffic.leader_offset[i]), readings_at(&traffic.odometer[i]));
         wide_store(&traffic.leader_room_m[i], gap_m + its_mps * its_mps * wide_load(&traffic.leader_braking[i]));
     }
 }
@@ -45,15 +36,15 @@ static Wide next_speed(const Traffic *traffic, size_t i) {
     Wide speed_mps = wide_load(&traffic->speed_mps[i]);
     Wide decel_mps2 = wide_load(&traffic->decel_mps2[i]);
     Wide leader_room_m = wide_load(&traffic->leader_room_m[i]);
-    Wide limit_m = between_m(readings_at(&traffic->limit[i]), readings_at(&traffic->odometer[i]));
+    Wide limit_m = readings_m(readings_at(&traffic->limit[i]), readings_at(&traffic->odometer[i]));
     Wide easy_mps = wide_min(safe_speed(leader_room_m, decel_mps2, wide_load(&traffic->headway_s[i])),
                              safe_speed(limit_m, decel_mps2, wide(MARGIN_S)));
     Wide room_m = wide_min(leader_room_m - speed_mps * MARGIN_S, limit_m);
     Wide safe_mps =
         wide_min(wide_max(easy_mps, speed_mps - decel_mps2 * TICK_S), safe_speed(room_m, decel_mps2, wide(TICK_S / 2)));
     safe_mps = wide_min(safe_mps, wide_max(room_m, wide(0)) * (float)TICKS_PER_S);
-    speed_mps = wide_min(wide_max(speed_mps + wide_load(&traffic->urge_mps[i]), wide(0)), safe_mps);
-    return wide_only_if(safe_mps >= CREEP_MPS, speed_mps);
+    speed_mps = wide_min(speed_mps + wide_load(&traffic->urge_mps[i]), wide_load(&traffic->cap_mps[i]));
+    return wide_only_if(safe_mps >= CREEP_MPS, wide_min(wide_max(speed_mps, wide(0)), safe_mps));
 }
 
 static void drive(void *context, uint32_t share, uint32_t thread) {

@@ -24,14 +24,19 @@ Overlaps *overlaps_create(Arena *arena, uint32_t most_bodies) {
     return overlaps;
 }
 
-static Body place_body(const Traffic *traffic, uint32_t index) {
+/* The body is written where it belongs, a field at a time: copying it just afterwards would stall the processor. */
+static void place_body(const Traffic *traffic, uint32_t index, Body *body) {
     uint32_t slots = traffic->totals->slots;
     uint32_t further = MAX(traffic->most_units - 1, 1);
     uint32_t vehicle = index < slots ? index : traffic->trailer_owner[(index - slots) / further];
     uint32_t unit = index < slots ? 0 : (index - slots) % further + 1;
-    bool is_there = vehicle != NONE && traffic->drivers[vehicle].presence == PRESENCE_ON_ROAD &&
-                    unit < traffic->drivers[vehicle].units;
-    return is_there ? (Body){traffic_box(traffic, vehicle, unit), vehicle} : (Body){.vehicle = NONE};
+    if (vehicle != NONE && traffic->drivers[vehicle].presence == PRESENCE_ON_ROAD &&
+        unit < traffic->drivers[vehicle].units) {
+        traffic_place(traffic, vehicle, unit, &body->box);
+        body->vehicle = vehicle;
+    } else {
+        *body = (Body){.vehicle = NONE};
+    }
 }
 
 static void place_bodies(void *context, uint32_t share, uint32_t thread) {
@@ -43,9 +48,10 @@ static void place_bodies(void *context, uint32_t share, uint32_t thread) {
         if (i % SQUAD == 0) {
             fetch_for_bodies(traffic, i / SQUAD);
         }
-        Body body = overlaps->contacts.bodies[i] = place_body(traffic, i);
-        found.most_reach_m = maths_max(found.most_reach_m, body_reach_m(&body));
-        found.has_contact |= body.vehicle != NONE && traffic->drivers[body.vehicle].touching;
+        Body *body = &overlaps->contacts.bodies[i];
+        place_body(traffic, i, body);
+        found.most_reach_m = maths_max(found.most_reach_m, body_reach_m(body));
+        found.has_contact |= body->vehicle != NONE && traffic->drivers[body->vehicle].touching;
     }
     overlaps->shares[share] = found;
 }

@@ -7,6 +7,8 @@
 
 enum { FOES_PER_LANE = 3, LOOK_BACK_LANES = 4, TURN_TICKS = 2 * TICKS_PER_S };
 
+_Static_assert(TURN_TICKS - REVIEW_TICKS >= 0, "a calm driver notes that it has moved only at its review");
+
 float priority_time_to_cover_s(const Traffic *traffic, uint32_t vehicle, float distance_m, float top_mps) {
     const VehicleType *type = traffic_type(traffic, &traffic->drivers[vehicle]);
     float accel_mps2 = type->accel_mps2 * (1 - type->dawdle / 3);

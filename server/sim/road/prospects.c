@@ -109,7 +109,7 @@ void prospects_of_lanes(const Traffic *traffic, uint32_t vehicle, uint32_t step,
            !plan_stop_at(traffic, vehicle, last)) {
         edge = plan_step(traffic, vehicle, ++last)->edge;
         const Lane *kerb = &traffic->lanes[edges[edge].lanes.first];
-        left_m -= kerb->length_m;
+        left_m = kerb->outer > 0 ? left_m - kerb->length_m : 0; /* what lies beyond a single lane is the same for all */
         __builtin_prefetch(&traffic->exits[kerb->out.first]);
         __builtin_prefetch(&kerb[1].out);
     }

@@ -6,12 +6,19 @@
 
 enum { FEWEST_EXTRAS = 64, MOST_EXTRAS = 1024, HOLDS_PER_VEHICLE = 6, SPARE_HOLDS = 4096 };
 
+static void change_lamps(Traffic *traffic) {
+    for (uint32_t signal = 0; (signal = signals_advance(&traffic->programs, traffic_now(traffic), signal)) != NONE;
+         signal++) {
+        calm_heed_signal(traffic, signal);
+    }
+}
+
 static void traffic_tick(void *self) {
     Traffic *traffic = self;
     *traffic->context->vehicle_updates += traffic->totals->running - traffic->totals->parked;
     SIMD_PICK(traffic->context->machine.simd, move_all)(traffic);
     trips_pass_milestones(traffic);
-    signals_advance(&traffic->programs, traffic_now(traffic));
+    change_lamps(traffic);
     think_in_turn(traffic);
     departures_call(traffic);
     if (traffic->def->check_ticks > 0 && traffic_now(traffic) % traffic->def->check_ticks == 0) {

@@ -58,9 +58,9 @@ Signals signals_begin(const LaneGraph *graph, SignalState *states, char *lamps, 
     return signals;
 }
 
-void signals_advance(const Signals *signals, Tick now) {
+uint32_t signals_advance(const Signals *signals, Tick now, uint32_t first) {
     const LaneGraph *graph = signals->graph;
-    for (uint32_t i = 0; i < graph->signals.count; i++) {
+    for (uint32_t i = first; i < graph->signals.count; i++) {
         SignalState *state = &signals->states[i];
         if (now < state->look_at) {
             continue;
@@ -72,8 +72,10 @@ void signals_advance(const Signals *signals, Tick now) {
         }
         if (now >= state->look_at) {
             signals_set_phase(signals, i, phase->next, now, 0);
+            return i;
         }
     }
+    return NONE;
 }
 
 bool signals_admit_both(const LaneGraph *graph, const Link *a, const Link *b) {

@@ -25,7 +25,9 @@ typedef struct Signals {
 
 /* `start` is the clock at tick 0. */
 Signals signals_begin(const LaneGraph *graph, SignalState *states, char *lamps, Tick start, Arena *arena);
-void signals_advance(const Signals *signals, Tick now);
+
+/* Advances them in order from `first`, until one changes its phase. Returns that one, or NONE. */
+uint32_t signals_advance(const Signals *signals, Tick now, uint32_t first);
 
 /* Begins a phase, counted within its program. It lasts `ticks`, or as the program says if that is 0. */
 void signals_set_phase(const Signals *signals, uint32_t signal, uint32_t phase, Tick now, Tick ticks);

@@ -19,6 +19,7 @@ static Straight straight_of(const LaneGraph *graph, const Lane *lane, uint32_t p
         .to_m = maths_min(to->at_m / stretch, lane->length_m),
         .origin = vec3_at(vec2_step(vec3_ground(from->position), per_m, -from->at_m / stretch), from->position.y),
         .per_m = per_m,
+        .heading = vec2_unit(per_m),
         .yaw = vec2_yaw(along)};
 }
 

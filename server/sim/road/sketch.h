@@ -8,7 +8,7 @@
 typedef struct Straight {
     float from_m, to_m; /* as driven along the lane */
     Vec3 origin;        /* where 0 would be */
-    Vec2 per_m;
+    Vec2 per_m, heading;
     float yaw;
     uint32_t next; /* of the same lane, or NONE */
     float end_m;   /* of the lane; INFINITY for a link */

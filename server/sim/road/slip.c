@@ -28,7 +28,8 @@ static bool fits_past(const Traffic *traffic, uint32_t vehicle, float way_m, uin
     float width_m = traffic_type(traffic, driver)->size.x + 2 * CLEARANCE_M;
     int32_t steps = maths_floor(way_m / STEP_M) + 1;
     for (uint32_t unit = 0; unit < traffic->drivers[foe].units; unit++) {
-        Box standing = traffic_box(traffic, foe, unit);
+        Box standing;
+        traffic_place(traffic, foe, unit, &standing);
         for (int32_t step = maths_floor((unit_m - driver->length_m) / STEP_M); step <= steps; step++) {
             Box box = trail_box(traffic->graph, &trail, (float)step * STEP_M, unit_m, width_m);
             if (boxes_overlap(&box, &standing)) {

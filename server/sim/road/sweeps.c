@@ -1,10 +1,9 @@
 #include "server/sim/road/sweeps.h"
 
 #include "server/sim/buckets.h"
-#include "server/sim/road/body.h"
+#include "server/sim/road/poses.h"
 
 #define CLEARANCE_M 0.08F /* on each side of a body */
-#define HEADROOM_M 3.0F   /* bodies farther apart than this in height pass each other */
 #define STRETCH_M 12.0F   /* the most that a body moves in one stretch */
 #define CELL_M 32.0F      /* no less than the bounds of two stretches can reach */
 #define JOIN_M 4.0F       /* overlaps closer than this are one meeting */
@@ -12,7 +11,7 @@
 #define SQUEEZED 0.95F
 #define SLACK_M 0.3F /* by which a gap in a queue may fall short */
 
-enum { STRETCH_POSES = 12, TRAILS_PER_LINK = 48, KEPT_POSES = 1024 };
+enum { TRAILS_PER_LINK = 48, KEPT_POSES = 1024 };
 
 /* One bulk along one trail, which is measured from the start of `lane`. */
 typedef struct Sweep {
@@ -33,16 +32,15 @@ typedef struct Stretch {
     uint32_t sweep, count;
     float first_m;
     Box bounds;
-    float rise_m; /* of any pose, above or below the bounds */
+    float radius_m; /* of the bounds */
+    float rise_m;   /* of any pose, above or below the bounds */
     bool straight;
 } Stretch;
 
-typedef struct Poses {
-    Box boxes[STRETCH_POSES];
-    float fronts_m[STRETCH_POSES];
-    uint32_t count;
-    uint32_t stretch; /* whose they are, while they are kept */
-} Poses;
+typedef struct Kept {
+    Poses poses;
+    uint32_t stretch; /* whose they are */
+} Kept;
 
 typedef struct Search {
     const LaneGraph *graph;
@@ -52,7 +50,8 @@ typedef struct Search {
     LIST(Sweep) sweeps;
     LIST(Step) steps;
     LIST(Stretch) stretches;
-    Poses *kept; /* of some stretches, since neighbours meet the same ones */
+    PosesTouch *touch;
+    Kept *kept; /* the poses of some stretches, since neighbours meet the same ones */
     Meetings meetings;
     uint32_t first_meeting; /* of the lane in hand */
     uint32_t trails_left;   /* for the link in hand */
@@ -80,8 +79,7 @@ static void find_poses(const Search *search, const Sweep *sweep, float first_m, 
         box.half_width_m += margin_m;
         box.half_length_m += margin_m / 2;
         last_swing_m = swing_m;
-        poses->boxes[poses->count] = box;
-        poses->fronts_m[poses->count++] = at_m;
+        poses_add(poses, &box, at_m);
         if (at_m >= sweep->last_m || vec2_distance(start, vec3_ground(next.centre)) > STRETCH_M) {
             break;
         }
@@ -91,26 +89,27 @@ static void find_poses(const Search *search, const Sweep *sweep, float first_m, 
 }
 
 static Stretch enclose(const Poses *poses) {
-    const Box *first = &poses->boxes[0];
-    const Box *last = &poses->boxes[poses->count - 1];
-    Vec2 heading = poses->boxes[poses->count / 2].heading;
-    Stretch stretch = {.count = poses->count, .first_m = poses->fronts_m[0], .straight = true};
+    Vec3 first = poses_box(poses, 0).centre;
+    Vec3 last = poses_box(poses, poses->count - 1).centre;
+    Vec2 heading = poses_box(poses, poses->count / 2).heading;
+    Stretch stretch = {.count = poses->count, .first_m = poses->front_m[0], .straight = true};
     Box *bounds = &stretch.bounds;
-    *bounds = (Box){.centre = {(first->centre.x + last->centre.x) / 2, (first->centre.y + last->centre.y) / 2,
-                               (first->centre.z + last->centre.z) / 2},
-                    .heading = heading};
-    for (const Box *box = first; box <= last; box++) {
-        Vec2 offset = vec2_sub(vec3_ground(box->centre), vec3_ground(bounds->centre));
-        float along = maths_abs(vec2_dot(heading, box->heading));
-        float across = maths_abs(vec2_dot(vec2_right(heading), box->heading));
-        float length_m = box->half_length_m * along + box->half_width_m * across;
-        float width_m = box->half_length_m * across + box->half_width_m * along;
+    *bounds =
+        (Box){.centre = {(first.x + last.x) / 2, (first.y + last.y) / 2, (first.z + last.z) / 2}, .heading = heading};
+    for (uint32_t i = 0; i < poses->count; i++) {
+        Box box = poses_box(poses, i);
+        Vec2 offset = vec2_sub(vec3_ground(box.centre), vec3_ground(bounds->centre));
+        float along = maths_abs(vec2_dot(heading, box.heading));
+        float across = maths_abs(vec2_dot(vec2_right(heading), box.heading));
+        float length_m = box.half_length_m * along + box.half_width_m * across;
+        float width_m = box.half_length_m * across + box.half_width_m * along;
         bounds->half_length_m = maths_max(bounds->half_length_m, maths_abs(vec2_dot(offset, heading)) + length_m);
         bounds->half_width_m =
             maths_max(bounds->half_width_m, maths_abs(vec2_dot(offset, vec2_right(heading))) + width_m);
-        stretch.rise_m = maths_max(stretch.rise_m, maths_abs(box->centre.y - bounds->centre.y));
-        stretch.straight &= vec2_dot(heading, box->heading) > 0.995F;
+        stretch.rise_m = maths_max(stretch.rise_m, maths_abs(box.centre.y - bounds->centre.y));
+        stretch.straight &= vec2_dot(heading, box.heading) > 0.995F;
     }
+    stretch.radius_m = vec2_length((Vec2){bounds->half_length_m, bounds->half_width_m});
     return stretch;
 }
 
@@ -130,8 +129,8 @@ static void add_sweep(Search *search, Sweep sweep, const Trail *backwards, float
         stretch.sweep = index;
         stretch.straight &= !sweep.squeezed;
         LIST_ADD(search->arena, search->stretches, stretch);
-        done = poses.fronts_m[poses.count - 1] >= sweep.last_m;
-        first_m = maths_min(poses.fronts_m[poses.count - 1] + sweep.step_m, sweep.last_m);
+        done = poses.front_m[poses.count - 1] >= sweep.last_m;
+        first_m = maths_min(poses.front_m[poses.count - 1] + sweep.step_m, sweep.last_m);
     }
 }
 
@@ -245,77 +244,49 @@ static void add_meeting(Search *search, const Meeting *meeting) {
     LIST_ADD(search->arena, search->meetings, *meeting);
 }
 
-static Box lengthened(Box box, float forwards_m) {
-    box.centre = vec3_at(vec2_step(vec3_ground(box.centre), box.heading, forwards_m / 2), box.centre.y);
-    box.half_length_m += forwards_m / 2;
-    return box;
-}
-
 static const Poses *poses_of(Search *search, uint32_t index) {
     const Stretch *stretch = &search->stretches.items[index];
-    Poses *poses = &search->kept[index % KEPT_POSES];
-    if (poses->count == 0 || poses->stretch != index) {
-        find_poses(search, &search->sweeps.items[stretch->sweep], stretch->first_m, stretch->count, poses);
-        poses->stretch = index;
+    Kept *kept = &search->kept[index % KEPT_POSES];
+    if (kept->poses.count == 0 || kept->stretch != index) {
+        find_poses(search, &search->sweeps.items[stretch->sweep], stretch->first_m, stretch->count, &kept->poses);
+        kept->stretch = index;
     }
-    return poses;
+    return &kept->poses;
 }
 
-/* A bit for each pose that comes within `margin_m` of a box. */
-static uint32_t poses_near(const Poses *poses, Box box, float margin_m) {
-    box.half_length_m += margin_m;
-    box.half_width_m += margin_m;
-    uint32_t near = 0;
-    for (uint32_t i = 0; i < poses->count; i++) {
-        near |= (uint32_t)boxes_overlap(&box, &poses->boxes[i]) << i;
+/* With a finite `offset_m` the second is ahead on the first's path. */
+static void compare(Search *search, const Sweep *const sweeps[2], Pairing pairing, float offset_m) {
+    pairing.apart_m = offset_m - search->bulks[sweeps[1]->bulk].z - search->gaps_m[sweeps[0]->bulk] + SLACK_M;
+    pairing.step_m = sweeps[0]->step_m;
+    Touches touches = search->touch(&pairing);
+    if (touches.ahead.least_m == INFINITY) {
+        return;
     }
-    return near;
-}
-
-/* With a finite `offset_m` the second is ahead on the first's path, and only poses count that leave the usual gap. The
- * first then reaches forwards as far towards its next pose as that gap allows. */
-static void compare(Search *search, const Sweep *const sweeps[2], const Poses *const poses[2], const uint32_t near[2],
-                    float offset_m) {
-    Meeting meeting = {.trailing = offset_m < INFINITY, .alignment = 1};
+    Meeting meeting = {.trailing = offset_m < INFINITY, .alignment = touches.alignment};
     for (uint32_t n = 0; n < 2; n++) {
-        meeting.sides[n] = (ZoneSide){sweeps[n]->lane, sweeps[n]->via, INFINITY, -INFINITY, -INFINITY};
+        float to_tail_m = sweeps[n]->step_m - search->bulks[sweeps[n]->bulk].z;
         meeting.bulks[n] = sweeps[n]->bulk;
+        meeting.sides[n] = (ZoneSide){.lane = sweeps[n]->lane,
+                                      .via = sweeps[n]->via,
+                                      .enter_m = touches.fronts[n].least_m - sweeps[n]->step_m,
+                                      .leave_m = touches.fronts[n].most_m + to_tail_m,
+                                      .lead_m = (n ? touches.ahead.most_m : -touches.ahead.least_m) + to_tail_m};
     }
-    float apart_m = offset_m - search->bulks[sweeps[1]->bulk].z - search->gaps_m[sweeps[0]->bulk] + SLACK_M;
-    for (uint32_t firsts = near[0]; firsts; firsts &= firsts - 1) {
-        for (uint32_t seconds = near[1]; seconds; seconds &= seconds - 1) {
-            uint32_t i = (uint32_t)__builtin_ctz(firsts);
-            uint32_t k = (uint32_t)__builtin_ctz(seconds);
-            float fronts_m[2] = {poses[0]->fronts_m[i], poses[1]->fronts_m[k]};
-            float spare_m = fronts_m[1] - fronts_m[0] + apart_m;
-            if (spare_m < 0) {
-                continue;
-            }
-            Box first = meeting.trailing ? lengthened(poses[0]->boxes[i], maths_min(spare_m / sweeps[0]->step_m, 1))
-                                         : poses[0]->boxes[i];
-            const Box *second = &poses[1]->boxes[k];
-            if (!boxes_overlap(&first, second) || maths_abs(first.centre.y - second->centre.y) > HEADROOM_M) {
-                continue;
-            }
-            for (uint32_t n = 0; n < 2; n++) {
-                float tail_m = fronts_m[n] - search->bulks[sweeps[n]->bulk].z + sweeps[n]->step_m;
-                widen(&meeting.sides[n], &(ZoneSide){.enter_m = fronts_m[n] - sweeps[n]->step_m,
-                                                     .leave_m = tail_m,
-                                                     .lead_m = tail_m - fronts_m[1 - n]});
-            }
-            meeting.alignment = maths_min(meeting.alignment, vec2_dot(first.heading, second->heading));
-        }
-    }
-    if (meeting.sides[0].enter_m < INFINITY) {
-        meeting.sides[0].lead_m = meeting.trailing ? offset_m : meeting.sides[0].lead_m;
-        add_meeting(search, &meeting);
-    }
+    meeting.sides[0].lead_m = meeting.trailing ? offset_m : meeting.sides[0].lead_m;
+    add_meeting(search, &meeting);
+}
+
+/* Most are told apart by the circles round them. */
+static bool may_meet(const Stretch *a, const Stretch *b) {
+    Vec2 between = vec2_sub(vec3_ground(a->bounds.centre), vec3_ground(b->bounds.centre));
+    float reach_m = a->radius_m + b->radius_m;
+    return vec2_dot(between, between) <= reach_m * reach_m && boxes_overlap(&a->bounds, &b->bounds) &&
+           maths_abs(a->bounds.centre.y - b->bounds.centre.y) <= a->rise_m + b->rise_m + HEADROOM_M;
 }
 
 static void compare_stretches(Search *search, const Stretch *a, const Poses *a_poses, uint32_t other) {
     const Stretch *b = &search->stretches.items[other];
-    if (!boxes_overlap(&a->bounds, &b->bounds) ||
-        maths_abs(a->bounds.centre.y - b->bounds.centre.y) > a->rise_m + b->rise_m + HEADROOM_M) {
+    if (!may_meet(a, b)) {
         return;
     }
     const Sweep *a_sweep = &search->sweeps.items[a->sweep];
@@ -326,14 +297,11 @@ static void compare_stretches(Search *search, const Stretch *a, const Poses *a_p
         return;
     }
     const Poses *b_poses = poses_of(search, other);
-    float margin_m = shared ? 1.01F : 0.01F; /* a pose may be lengthened */
-    uint32_t a_near = poses_near(a_poses, b->bounds, margin_m);
-    uint32_t b_near = poses_near(b_poses, a->bounds, margin_m);
-    compare(search, (const Sweep *[]){a_sweep, b_sweep}, (const Poses *[]){a_poses, b_poses},
-            (uint32_t[]){a_near, b_near}, offset_m);
+    compare(search, (const Sweep *[]){a_sweep, b_sweep}, (Pairing){a_poses, b_poses, .second_bounds = &b->bounds},
+            offset_m);
     if (shared && a != b) {
-        compare(search, (const Sweep *[]){b_sweep, a_sweep}, (const Poses *[]){b_poses, a_poses},
-                (uint32_t[]){b_near, a_near}, -offset_m);
+        compare(search, (const Sweep *[]){b_sweep, a_sweep}, (Pairing){b_poses, a_poses, .second_bounds = &a->bounds},
+                -offset_m);
     }
 }
 
@@ -364,7 +332,8 @@ Meetings sweeps_find(const LaneGraph *graph, const Zones *zones, const Permits *
             }
         }
     }
-    search.kept = ARENA_NEW(arena, Poses, KEPT_POSES);
+    search.touch = SIMD_PICK(simd_chosen(), poses_touch);
+    search.kept = ARENA_NEW(arena, Kept, KEPT_POSES);
     compare_all(&search);
     return search.meetings;
 }

@@ -16,7 +16,7 @@ static bool follow_routine(Traffic *traffic, uint32_t vehicle, Odometer *rest) {
         return driver->presence == PRESENCE_NONE;
     }
     trips_account(traffic, vehicle);
-    if (driver->stop != NONE || driver->is_urgent) {
+    if (driver->is_urgent || !stops_are_far(traffic, vehicle)) {
         return false;
     }
     Easing easing;
@@ -81,13 +81,6 @@ typedef struct Roll {
     uint32_t vehicles[SHARE_SQUADS * SQUAD];
 } Roll;
 
-static void enrol(Roll *roll, uint32_t squad, uint32_t bits) {
-    for (uint32_t i = 0; i < SQUAD; i++) {
-        roll->vehicles[roll->count] = squad * SQUAD + i;
-        roll->count += bits >> i & 1;
-    }
-}
-
 static void call_roll(const Wave *wave, uint32_t share, Roll *roll) {
     roll->count = 0;
     for (uint32_t nth = share * SHARE_SQUADS; nth < pool_chunk_end(share, wave->count, SHARE_SQUADS); nth++) {
@@ -101,17 +94,13 @@ static void follow_routines(void *context, uint32_t share, uint32_t thread) {
     (void)thread;
     const Wave *wave = context;
     Traffic *traffic = wave->traffic;
+    Glance *glance = SIMD_PICK(traffic->context->machine.simd, glance);
     Roll roll;
     roll.count = 0;
     for (uint32_t nth = share * SHARE_SQUADS; nth < pool_chunk_end(share, wave->count, SHARE_SQUADS); nth++) {
-        uint32_t squad = squad_of(wave, nth);
-        Odometer *rests = &traffic->next_rest[nth * SQUAD];
-        bool is_review = traffic_is_review(traffic, squad * SQUAD);
-        if (is_review) {
-            memcpy(rests, &traffic->rest[squad * SQUAD], SQUAD * sizeof *rests);
-        }
-        enrol(&roll, squad, is_review ? UINT32_MAX : calm_glance(traffic, squad, rests));
-        traffic->called[squad] = 0;
+        roll.count +=
+            glance(traffic, squad_of(wave, nth), &traffic->next_rest[nth * SQUAD], &roll.vehicles[roll.count]);
+        traffic->called[squad_of(wave, nth)] = 0;
     }
     for (uint32_t i = 0; i < roll.count; i++) {
         fetch_for_routines(traffic, roll.vehicles, roll.count, i);
