@@ -1,13 +1,5 @@
 #include "server/sim/road/body.h"
 
-inline Vec3 trail_point(const LaneGraph *graph, const Trail *trail, float at_m) {
-    uint32_t nth = trail->count - 1;
-    while (nth > 0 && trail->starts_m[nth] > at_m) {
-        nth--;
-    }
-    return graph_point(graph, &graph->lanes.items[trail->lanes[nth]], at_m - trail->starts_m[nth]);
-}
-
 static float ground_between_m(const LaneGraph *graph, const Trail *trail, float from_m, float to_m) {
     float ground_m = to_m - from_m;
     for (uint32_t nth = 0; nth < trail->count; nth++) {

@@ -29,7 +29,13 @@ static inline uint32_t body_units(float length_m) {
     return length_m <= UNIT_LIMIT_M ? 1 : (uint32_t)maths_floor(length_m / UNIT_LIMIT_M) + 1;
 }
 
-Vec3 trail_point(const LaneGraph *graph, const Trail *trail, float at_m);
+static inline Vec3 trail_point(const LaneGraph *graph, const Trail *trail, float at_m) {
+    uint32_t nth = trail->count - 1;
+    while (nth > 0 && trail->starts_m[nth] > at_m) {
+        nth--;
+    }
+    return graph_point(graph, &graph->lanes.items[trail->lanes[nth]], at_m - trail->starts_m[nth]);
+}
 
 /* Both axles run on the trail. Where lanes are drawn much shorter than they are driven, so is the body. */
 Box trail_box(const LaneGraph *graph, const Trail *trail, float front_m, float length_m, float width_m);

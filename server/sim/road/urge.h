@@ -7,8 +7,8 @@ typedef enum Urge { URGE_NONE, URGE_ROUTE, URGE_SPEED } Urge;
 
 /* Whether it is time to look for one. */
 static inline bool urge_is_due(const Traffic *traffic, uint32_t vehicle) {
-    return traffic_is_review(traffic, vehicle) |
-           (odometer_m(traffic->suited[vehicle], traffic->odometer[vehicle]) <= 0);
+    bool is_unsuited = odometer_m(traffic->suited[vehicle], traffic->odometer[vehicle]) <= 0;
+    return traffic_is_review(traffic, vehicle) | is_unsuited;
 }
 
 /* For the route, the side is the driver's `wish`; for speed, `beside` is where to. Only if there is no urge is its new
