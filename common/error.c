@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/log.h"
 #include "common/text.h"
 
 static void append(Error *error, const char *text) {
@@ -55,7 +56,7 @@ const char *error_code_name(ErrorCode code) {
 }
 
 ExitStatus error_report(const Error *error) {
-    fprintf(stderr, "error: %s\n", error->message);
+    log_error("%s", error->message);
     return error->code == ERROR_FAILED || error->code == ERROR_BUSY ? EXIT_FAILED : EXIT_BAD_INPUT;
 }
 
@@ -64,7 +65,7 @@ ExitStatus exit_status_after_output(ExitStatus status) {
         return status;
     }
     if (errno != EPIPE) { /* a reader that has seen enough needs no telling */
-        fputs("error: cannot write to standard output\n", stderr);
+        log_error("cannot write to standard output");
     }
     return EXIT_FAILED;
 }

@@ -39,7 +39,7 @@ void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 const char *error_code_name(ErrorCode code);
 
-/* Prints the error on standard error, and returns the status that a program then exits with. */
+/* Logs the error, and returns the status that a program then exits with. */
 ExitStatus error_report(const Error *error);
 
 /* Flushes standard output. Returns `status`, or a failure if some of the output was lost. */

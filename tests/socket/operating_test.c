@@ -10,6 +10,7 @@
 #include "tests/support/test.h"
 
 static void assert_every_line_matches(const char *text, const char *pattern) {
+    assert_string_not_equal(text, "");
     regex_t expression;
     assert_int_equal(regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB), 0);
     for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
@@ -129,12 +130,26 @@ TEST(the_log_has_times_and_levels_and_does_not_repeat_itself) {
     assert_contains(outcome.errors, "error, warning, info or debug");
 }
 
+TEST(why_a_server_cannot_start_is_logged_as_an_error_in_a_file_and_in_the_journal) {
+    Outcome outcome;
+    assert_int_equal(program_run(&outcome, "diorama serve nowhere --listen 127.0.0.1:0"), EXIT_BAD_INPUT);
+    assert_every_line_matches(outcome.errors, "^[0-9T:-]{19}Z error: no built-in scene");
+    Folder folder = folder_create();
+    folder_write(&folder, "unit.sh",
+                 "JOURNAL_STREAM=$(stat -Lc %d:%i /dev/stderr) exec \"${DIORAMA_BUILD:-build}/diorama\" \"$@\"\n");
+    assert_int_equal(program_run(&outcome, "sh %s/unit.sh serve nowhere --listen 127.0.0.1:0", folder.path),
+                     EXIT_BAD_INPUT);
+    assert_every_line_matches(outcome.errors, "^<3>no built-in scene");
+    folder_remove(&folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_metrics_count_what_happened),
         cmocka_unit_test(the_metrics_need_a_token_if_watching_does),
         cmocka_unit_test(other_requests_are_refused_and_idle_connections_block_no_scrape),
         cmocka_unit_test(the_log_has_times_and_levels_and_does_not_repeat_itself),
+        cmocka_unit_test(why_a_server_cannot_start_is_logged_as_an_error_in_a_file_and_in_the_journal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
