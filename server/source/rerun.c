@@ -160,6 +160,9 @@ bool rerun_audit(Rerun *rerun, Playback *aside, Landmark checkpoint, Error *erro
     if (!rerun_to(rerun, checkpoint.tick, error)) {
         return false;
     }
+    if (checkpoint.tick > rerun->end_tick) { /* damage has cut it off, so it is never reached or restored */
+        return true;
+    }
     Bytes state;
     playback_go_to(aside, checkpoint);
     if (read_checkpoint(rerun, playback_next(aside), &state) && !state_equals(world_state(rerun->world), state)) {
