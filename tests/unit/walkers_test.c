@@ -96,6 +96,27 @@ TEST(a_route_is_the_shortest_way_round_walls_and_furniture) {
     state_free(&hall.state);
 }
 
+TEST(one_who_is_jostled_off_a_route_and_into_a_stair_turns_back) {
+    Hall hall;
+    lay_out(&hall);
+    FloorPlan landing = hall.plan;
+    floor_plan_add_stair(
+        &hall.plan, &landing,
+        (Stair){{0.5F, 1}, {1, 0}, .run_m = 2.6F, .rise_m = 1.7F, .width_m = 1.2F, .up_mps = 0.6F, .down_mps = 0.75F});
+    uint32_t goal = floor_plan_add_waypoint(&hall.plan, (Vec2){10, -0.5F});
+    floor_plan_finish(&hall.plan);
+    floor_plan_finish(&landing);
+    const FloorPlan *levels[] = {&hall.plan, &landing};
+    hall.walkers = walkers_create(&(WalkersDef){levels, 2, MOST_WALKERS, .now = &hall.now}, &hall.state);
+    send(&hall, add_walker(&hall, (Vec2){0.1F, 0.02F}), goal, 0);
+    hall.walkers->position[0].z = 1;
+    while (tick_and_check(&hall) > 0) {
+        assert_true(hall.walkers->level[0] == 0 && walker_climb_m(hall.walkers, 0) < 0.2F && hall.now < 20 * SECOND);
+    }
+    assert_near(hall.walkers->position[0].x, 10, 0.03);
+    state_free(&hall.state);
+}
+
 TEST(oncoming_walkers_keep_right_and_their_distance) {
     Hall hall;
     lay_out(&hall);
@@ -215,6 +236,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_walker_keeps_its_pace),
         cmocka_unit_test(a_route_is_the_shortest_way_round_walls_and_furniture),
+        cmocka_unit_test(one_who_is_jostled_off_a_route_and_into_a_stair_turns_back),
         cmocka_unit_test(oncoming_walkers_keep_right_and_their_distance),
         cmocka_unit_test(two_crowds_get_through_one_narrow_door),
         cmocka_unit_test(a_blocked_walker_squeezes_past_people_who_are_not_pushed),

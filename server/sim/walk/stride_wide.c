@@ -86,11 +86,13 @@ static void turn(Walkers *walkers, const uint32_t *list, uint32_t count) {
     }
 }
 
+/* A route belongs to one level, so one who follows it is on a stair by accident, and looks for the way off. */
 static void advance(Walkers *walkers, uint32_t walker, Migrants *migrants) {
     Step step = walkers->steps[walker];
     Vec2 position = vec2_add(walkers->position[walker], step.by);
     const Stair *stair = floor_plan_stair_at(walker_plan(walkers, walker), position);
-    bool climbs = stair && (stair_share(stair, position) > 0.5F) == stair->leads_up;
+    bool has_strayed = stair && walkers->move[walker].gait == GAIT_ROUTE;
+    bool climbs = stair && !has_strayed && (stair_share(stair, position) > 0.5F) == stair->leads_up;
     if (step.leaves_cell || climbs) {
         migrants->items[migrants->count++] = (Migrant){walker, cells_of(walkers, walker)};
     }
@@ -99,6 +101,9 @@ static void advance(Walkers *walkers, uint32_t walker, Migrants *migrants) {
     }
     walkers->position[walker] = position;
     walkers->velocity[walker] = vec2_scale(step.by, 1 / TICK_S);
+    if (has_strayed) {
+        course_recover(walkers, walker);
+    }
 }
 
 static void take_stock(Walkers *walkers, uint32_t walker) {

@@ -23,7 +23,7 @@ typedef enum Gait {
     GAIT_ABSENT,
     GAIT_STILL,    /* it costs nothing, and nobody can push it */
     GAIT_TURNING,  /* it has arrived, and turns on the spot */
-    GAIT_ROUTE,    /* to a waypoint, by the shortest way */
+    GAIT_ROUTE,    /* to a waypoint, by the shortest way; it keeps to its level */
     GAIT_STRAIGHT, /* to a point in sight, through any gate */
     GAIT_SLIDE,    /* into a seat or out of it, so furniture is no obstacle */
     GAIT_HEADING,  /* along a heading, until it is told otherwise */
