@@ -16,11 +16,19 @@ static void add_region(Stage *stage, StageRegion region) {
     LIST_ADD(&stage->arena, stage->regions, region);
 }
 
+static uint32_t squares_between(float min_m, float max_m) {
+    return (uint32_t)(maths_floor(max_m / REGION_SIZE_M) - maths_floor(min_m / REGION_SIZE_M) + 1);
+}
+
+bool stage_can_cover(Vec2 min, Vec2 max, uint32_t interiors) {
+    return (uint64_t)squares_between(min.x, max.x) * squares_between(min.z, max.z) + interiors <= STAGE_REGION_LIMIT;
+}
+
 static void add_squares(Stage *stage, Vec2 min, Vec2 max) {
     int32_t first_column = maths_floor(min.x / REGION_SIZE_M);
     int32_t first_row = maths_floor(min.z / REGION_SIZE_M);
-    stage->columns = (uint32_t)(maths_floor(max.x / REGION_SIZE_M) - first_column + 1);
-    stage->rows = (uint32_t)(maths_floor(max.z / REGION_SIZE_M) - first_row + 1);
+    stage->columns = squares_between(min.x, max.x);
+    stage->rows = squares_between(min.z, max.z);
     for (uint32_t row = 0; row < stage->rows; row++) {
         for (uint32_t column = 0; column < stage->columns; column++) {
             float x = ((float)first_column + (float)column) * REGION_SIZE_M;

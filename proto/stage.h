@@ -94,7 +94,10 @@ typedef struct Stage {
     uint32_t columns, rows; /* of outdoor squares */
 } Stage;
 
-/* A stage with the built-in vocabulary, and squares that cover the ground from `min` to `max`. */
+/* Whether there are regions enough for the ground from `min` to `max`, and that many insides of buildings. */
+bool stage_can_cover(Vec2 min, Vec2 max, uint32_t interiors);
+
+/* A stage with the built-in vocabulary, and squares that cover such ground. */
 void stage_init(Stage *stage, Vec2 min, Vec2 max);
 void stage_free(Stage *stage);
 

@@ -186,6 +186,13 @@ static bool import(Scene *scene, const Recipe *given, Settings *settings, WorldD
     if (!sumo_load(settings, &files, scenario, error)) {
         return false;
     }
+    if (!town_fits_a_stage(&scenario->town, BUILDING_LIMIT)) {
+        return FAIL(
+            error, ERROR_BAD_REQUEST,
+            "%s: the curves that join its lanes reach beyond the limit of 61 km by 61 km, or as much area; look "
+            "for a connection between lanes that lie far apart",
+            given->name);
+    }
     settings->seed = scenario->seed;
     settings->start = scenario->begin;
     if (!clearings_make(settings, &scenario->town, error)) {

@@ -54,6 +54,8 @@ typedef struct Town {
  * them, less `origin_z`. Before roads_finish_graph. */
 void town_raise_bridges(Town *town);
 
+bool town_fits_a_stage(const Town *town, uint32_t interiors);
+
 /* The first gives the stage its regions, and the second lays the town out on it. */
 void town_begin_stage(const Town *town, Stage *stage);
 void town_add_scenery(const Town *town, uint64_t seed, Stage *stage);

@@ -241,6 +241,10 @@ TEST(depth_size_and_reach_have_limits) {
     assert_routes_refused(TEXT("<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>"), "entities are not supported");
     assert_refuses("t.net.xml:2:", "too far out",
                    .net = "<edge id='e'><lane id='l' speed='9' length='9' shape='0,0 70000,70000'/></edge>");
+    assert_refuses("t.sumocfg: ", "the curves that join its lanes",
+                   .net = "<edge id='a'><lane id='a_0' speed='9' length='9' shape='0,0 90,0'/></edge>"
+                          "<edge id='b'><lane id='b_0' speed='9' length='9' shape='90,400000 0,400000'/></edge>"
+                          "<connection from='a' to='b' fromLane='0' toLane='0' dir='l' state='M'/>");
 }
 
 TEST(what_is_not_modelled_is_named_once_with_a_count) {

@@ -112,6 +112,11 @@ static void draw_up(Plan *plan) {
     ways_find(plan);
 }
 
+bool town_fits_a_stage(const Town *town, uint32_t interiors) {
+    Rectangle bounds = bounds_of(town);
+    return stage_can_cover(bounds.min, bounds.max, interiors);
+}
+
 void town_begin_stage(const Town *town, Stage *stage) {
     Rectangle bounds = bounds_of(town);
     stage_init(stage, bounds.min, bounds.max);
