@@ -132,12 +132,24 @@ LONG_TEST(days_of_drills_and_outages_leave_nobody_stuck) {
     }
 }
 
+/* Unless one of them steps back, two of this day's people are stuck before the flights by 13:29. */
+LONG_TEST(two_who_cross_before_the_flights_get_past_each_other) {
+    Watch watch;
+    watch_open(&watch, "office", 44, "");
+    watch.has_incidents = true;
+    office_set_occupancy(watch.office, 1);
+    watch_days(&watch, 1, true);
+    assert_sound(&watch);
+    watch_close(&watch);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rider_is_let_out_at_the_next_floor_and_goes_on_by_another_car),
         cmocka_unit_test(with_no_car_left_people_take_the_stair_until_one_is_back),
         cmocka_unit_test(a_drill_empties_the_building_by_the_stair_and_fills_it_again),
         cmocka_unit_test(days_of_drills_and_outages_leave_nobody_stuck),
+        cmocka_unit_test(two_who_cross_before_the_flights_get_past_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

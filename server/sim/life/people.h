@@ -135,6 +135,7 @@ typedef enum Purpose {
     DRAW_PACE,
     DRAW_SHIRT,
     DRAW_HEIGHT,
+    DRAW_STEP_BACK,
 } Purpose;
 
 static inline Tick office_now(const Office *office) {

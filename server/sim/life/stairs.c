@@ -7,11 +7,15 @@
 #define CLEAR_M 0.3F    /* from the end of a flight, someone can turn the corner */
 #define IN_LINE_M 0.35F /* from its middle line, someone can walk into a flight */
 #define PASSING_M 0.28F
+#define BACK_M 1.6F /* from the flights, someone is in nobody's way */
 
 enum { SETBACKS_BEFORE_DOUBT = 5 };
 
 /* The way across one level: out of the flight that they are in, over to the one that they want, and along it. */
 typedef enum Leg { LEG_OUT, LEG_OVER, LEG_ALONG, LEG_COUNT } Leg;
+
+/* A person's stage is their leg, counted apart for a floor and for the landing; or else they are stepping back. */
+enum { STAGE_ON_FLOOR = 1, STAGE_STEPPING_BACK = STAGE_ON_FLOOR + 2 * LEG_COUNT };
 
 /* `side` is 1 for the flight at +Z and -1 for the other. */
 static Vec2 before_flight(const Stairwell *well, float side, bool on_landing) {
@@ -50,10 +54,10 @@ static Move move_for(const Stairwell *well, Leg leg, bool on_landing, float side
 
 /* They go on to a later leg at once, but back to an earlier only when they are stuck or behind a wall. Otherwise two
  * who meet at a corner would push each other from leg to leg, and with each new move a walker forgets that it is
- * getting nowhere. The stage is the leg, counted apart for a floor and for the landing. */
+ * getting nowhere. */
 static bool takes_up(Office *office, uint32_t person, Leg leg) {
     const Walkers *walkers = office->walkers;
-    uint32_t first = 1 + LEG_COUNT * (walkers->level[person] % 2);
+    uint32_t first = STAGE_ON_FLOOR + LEG_COUNT * (walkers->level[person] % 2);
     uint32_t stage = office->stage[person];
     bool is_earlier = stage > first + leg && stage < first + LEG_COUNT;
     const Stairwell *well = &office->def->stairwell;
@@ -65,6 +69,22 @@ static bool takes_up(Office *office, uint32_t person, Leg leg) {
     }
     office->stage[person] = (uint8_t)(first + leg);
     return true;
+}
+
+/* Two who must cross before the flights can turn each other into the wrong one, again and again and in step. So one to
+ * whom that has happened may first get out of the way. */
+static void step_back_by_chance(Office *office, uint32_t person, float side) {
+    if (dice_chance(person_dice(office, person), DRAW_STEP_BACK, 0.5F)) {
+        const Stairwell *well = &office->def->stairwell;
+        walker_move(office->walkers, person, straight_to((Vec2){well->mouth_x - BACK_M, -side * well->flight_m / 2}));
+        office->stage[person] = STAGE_STEPPING_BACK;
+    }
+}
+
+static bool is_stepping_back(const Office *office, uint32_t person) {
+    const Walkers *walkers = office->walkers;
+    return office->stage[person] == STAGE_STEPPING_BACK && walker_is_going(walkers, person) &&
+           walkers->setbacks[person] == 0 && walkers->level[person] % 2 == 0;
 }
 
 Outcome stairs_climb(Office *office, uint32_t person, uint32_t floor) {
@@ -80,8 +100,13 @@ Outcome stairs_climb(Office *office, uint32_t person, uint32_t floor) {
     bool wants_front = there ? at.z < 0 : (level < level_of_floor(floor)) == on_landing;
     float side = wants_front ? 1.0F : -1.0F;
     Leg leg = there ? LEG_OUT : leg_at(well, at, on_landing, side);
-    if (takes_up(office, person, leg)) {
+    bool is_turned_aside =
+        !there && !on_landing && leg == LEG_OUT && office->stage[person] == STAGE_ON_FLOOR + LEG_ALONG;
+    if (!is_stepping_back(office, person) && takes_up(office, person, leg)) {
         walker_move(office->walkers, person, move_for(well, leg, on_landing, side));
+        if (is_turned_aside) {
+            step_back_by_chance(office, person, side);
+        }
     }
     return OUTCOME_BUSY;
 }
