@@ -41,6 +41,8 @@ test      xdotool          command  xdotool
 client    python3-msgpack  package  python3-msgpack
 client    python3-zstandard package python3-zstandard
 test      openssl          command  openssl
+test      zsh              command  zsh
+test      fish             command  fish
 lint      clang-format     command  clang-format
 lint      clang-tidy       command  clang-tidy
 lint      python3          command  python3

@@ -11,14 +11,6 @@ from support import BUILD, Case, output_of, run_diorama
 PARTS = "server", "viewer", "library", "headers"
 
 
-def complete(*words):
-    script = f'''source {BUILD}/manuals/{words[0]}.bash
-        COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
-        _{words[0].replace("-", "_")} "$1" "${{@: -1}}" "${{@: -2:1}}"
-        echo "${{COMPREPLY[@]}}"'''
-    return output_of("bash", "-c", script, "bash", *words).split()
-
-
 class Installation(Case):
     def test_files_go_under_destdir_name_only_the_prefix_and_come_away_again(self):
         root = self.new_folder() / "a root"
@@ -41,21 +33,12 @@ class Installation(Case):
     def test_manual_pages_have_every_option(self):
         clients = "diorama-ctl", "diorama-load", "diorama-view"
         helps = {name: output_of(f"{BUILD}/{name}", "--help") for name in clients}
-        helps["diorama"] = "".join(run_diorama(name, "--help") for name in complete("diorama", ""))
+        commands = re.findall(r"^  ([a-z]+) ", run_diorama("--help"), re.MULTILINE)
+        helps["diorama"] = "".join(run_diorama(name, "--help") for name in commands)
         for name, text in helps.items():
             page = Path(f"{BUILD}/manuals/{name}.1").read_text().replace("\\-", "-")
             self.assertEqual(set(re.findall(r"\.TP\n\\fB(--[\w-]+)", page)) | {"--help"},
                              set(re.findall(r"^  (--[\w-]+)", text, re.MULTILINE)))
-
-    def test_bash_completes_commands_options_scenes_files_methods_and_keys(self):
-        self.assertEqual(complete("diorama", "s"), ["serve", "sweep", "scenes"])
-        self.assertEqual(complete("diorama", "run", "--unt"), ["--until"])
-        self.assertEqual(complete("diorama", "run", "--seed", "3", "lift"), ["lift-study"])
-        self.assertEqual(complete("diorama", "run", "--seed", ""), [])
-        self.assertEqual(complete("diorama", "serve", "--record", "READ"), ["README.md"])
-        self.assertEqual(complete("diorama-view", "--quality", "=", "h"), ["high"])
-        self.assertEqual(complete("diorama-ctl", "--to", "there", "lift.a"), ["lift.assign"])
-        self.assertEqual(complete("diorama-ctl", "step", ""), ["ticks=", "until="])
 
 
 if __name__ == "__main__":
