@@ -51,7 +51,8 @@ static bool try_change(Traffic *traffic, uint32_t vehicle, const Beside *beside)
     bool fits = gates_adopt(traffic, vehicle);
     if (fits) {
         gates_advance(traffic, vehicle);
-        Outlook outlook = follow_look(traffic, vehicle);
+        Outlook outlook;
+        follow_look(traffic, vehicle, &outlook);
         float braking_m = traffic_braking_m(traffic, vehicle);
         fits = outlook.room_m + LINE_MARGIN_M >= braking_m + speed_mps * TICK_S &&
                outlook.leader_room_m + LINE_MARGIN_M >= braking_m + speed_mps * ALERT_S;

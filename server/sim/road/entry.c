@@ -38,7 +38,7 @@ static bool take_place(Traffic *traffic, uint32_t vehicle, uint32_t lane, float 
         }
     }
     gates_advance(traffic, vehicle);
-    *outlook = follow_look(traffic, vehicle);
+    follow_look(traffic, vehicle, outlook);
     return outlook->gap_m >= 0 && outlook->room_m >= -LINE_MARGIN_M - 0.1F;
 }
 

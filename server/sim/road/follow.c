@@ -184,33 +184,33 @@ static void see_the_end(const Traffic *traffic, uint32_t vehicle, Outlook *outlo
     }
 }
 
-Outlook follow_look(const Traffic *traffic, uint32_t vehicle) {
+/* It is filled in place: copying it just afterwards would stall the processor. */
+void follow_look(const Traffic *traffic, uint32_t vehicle, Outlook *restrict outlook) {
     const Driver *driver = &traffic->drivers[vehicle];
     float top_mps = driver_limps(traffic, driver) ? maths_min(LIMP_MPS, driver->top_mps) : driver->top_mps;
-    Outlook outlook = {NONE, FAR_M, FAR_M, FAR_M, LIMIT_NONE, NONE, top_mps, FAR_M, FAR_M, NONE, FAR_M};
+    *outlook = (Outlook){NONE, FAR_M, FAR_M, FAR_M, LIMIT_NONE, NONE, top_mps, FAR_M, FAR_M, NONE, FAR_M};
     for (uint32_t index = driver->first; index != NONE; index = traffic->holds[index].next) {
         const Hold *hold = &traffic->holds[index];
         const Lane *lane = &traffic->lanes[hold->lane];
         float front_m = hold_front_m(traffic, hold);
-        see_traffic(traffic, hold, front_m, &outlook);
+        see_traffic(traffic, hold, front_m, outlook);
         if (front_m <= lane->length_m) {
-            see_speed(traffic, vehicle, &outlook, driver_speed_on(driver, lane), -front_m);
+            see_speed(traffic, vehicle, outlook, driver_speed_on(driver, lane), -front_m);
         }
     }
     if (driver->shadow != NONE) {
         const Hold *shadow = &traffic->holds[driver->shadow];
-        see_traffic(traffic, shadow, hold_front_m(traffic, shadow), &outlook);
+        see_traffic(traffic, shadow, hold_front_m(traffic, shadow), outlook);
     }
     for (const Awaited *awaited = driver->awaited; awaited < driver->awaited + AWAITED; awaited++) {
         if (awaited->vehicle != NONE) {
-            see_limit(&outlook, odometer_m(awaited->enters, traffic->odometer[vehicle]), LIMIT_CROSSING,
+            see_limit(outlook, odometer_m(awaited->enters, traffic->odometer[vehicle]), LIMIT_CROSSING,
                       awaited->vehicle);
         }
     }
-    outlook.sight_m = maths_min(outlook.sight_m, outlook.room_m);
-    see_the_end(traffic, vehicle, &outlook);
-    outlook.rest_m = maths_min(outlook.rest_m, outlook.own_rest_m);
-    return outlook;
+    outlook->sight_m = maths_min(outlook->sight_m, outlook->room_m);
+    see_the_end(traffic, vehicle, outlook);
+    outlook->rest_m = maths_min(outlook->rest_m, outlook->own_rest_m);
 }
 
 /* For the story that it tells, and for those who ask whom it waits for. */

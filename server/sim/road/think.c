@@ -25,7 +25,8 @@ static bool follow_routine(Traffic *traffic, uint32_t vehicle, Odometer *rest) {
         !change_is_content(traffic, vehicle, &easing)) {
         return false;
     }
-    Outlook outlook = follow_look(traffic, vehicle);
+    Outlook outlook;
+    follow_look(traffic, vehicle, &outlook);
     *rest = follow_steer(traffic, vehicle, &outlook, easing);
     return true;
 }
@@ -129,7 +130,8 @@ static void look_after_turns(void *context, uint32_t share, uint32_t thread) {
         uint32_t vehicle = roll.vehicles[i];
         uint32_t place = place_of(wave, vehicle);
         if (traffic->drivers[vehicle].presence == PRESENCE_ON_ROAD) {
-            Outlook outlook = follow_look(traffic, vehicle);
+            Outlook outlook;
+            follow_look(traffic, vehicle, &outlook);
             traffic->next_rest[place] = follow_steer(traffic, vehicle, &outlook, traffic->easings[place]);
         }
     }

@@ -99,7 +99,7 @@ typedef struct Easing {
 float follow_room_m(const Traffic *traffic, uint32_t vehicle, uint32_t leader, float gap_m);
 bool follow_is_safe(const Traffic *traffic, uint32_t vehicle, uint32_t leader, float gap_m, float reaction_s);
 float follow_stop_m(const Traffic *traffic, const Hold *hold, const Stop *stop);
-Outlook follow_look(const Traffic *traffic, uint32_t vehicle);
+void follow_look(const Traffic *traffic, uint32_t vehicle, Outlook *restrict outlook);
 Odometer follow_steer(Traffic *traffic, uint32_t vehicle, const Outlook *outlook, Easing easing); /* its new `rest` */
 
 /* The safe-speed rule of Gipps and Krauss: the fastest speed from which a driver who reacts in `reaction_s` and then
