@@ -19,6 +19,8 @@
 #define BLOCK_SIZE 16384
 #endif
 
+enum { LARGE_ARENA = 8 * HUGE_PAGE };
+
 typedef struct ArenaBlock {
     struct ArenaBlock *older;
     size_t used, size;
@@ -27,10 +29,11 @@ typedef struct ArenaBlock {
     alignas(max_align_t) uint8_t bytes[];
 } ArenaBlock;
 
-/* An arena that has grown large goes on in huge pages. */
+/* An arena that has grown large goes on in huge pages. In a smaller one, zeroing the parts of them that are never used
+ * costs more than they save. */
 static ArenaBlock *new_block(ArenaBlock *older, size_t size) {
     size_t total = older ? older->total : 0;
-    bool is_mapped = BLOCK_SIZE > 0 && total + size > HUGE_PAGE / 2;
+    bool is_mapped = BLOCK_SIZE > 0 && total + size > LARGE_ARENA;
     size_t whole = sizeof(ArenaBlock) + (size > BLOCK_SIZE ? size : BLOCK_SIZE);
     whole += is_mapped ? -whole % HUGE_PAGE : 0;
     ArenaBlock *block = is_mapped ? memory_map(whole) : memory_new(1, whole);
